@@ -1,6 +1,7 @@
 """What a lesson shows besides figures: tables, source code and the numbers of its prose."""
 
 import inspect
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from typing import Any
@@ -20,8 +21,7 @@ QUOTED = "application/vnd.coursekit.quoted+json"
 
 def start(lang: str, strings: Mapping[str, str], checks: str = "{}") -> None:
     """Set a notebook's language, plot style and self-checks. Its first cell calls this."""
-    page.lang, page.strings = lang, strings
-    practice.register(checks)
+    page.lang, page.strings, practice.checks = lang, strings, json.loads(checks)
     shell: Any = get_ipython()
     if shell:
         shell.run_line_magic("matplotlib", "inline")  # whatever MPLBACKEND says

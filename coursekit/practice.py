@@ -3,28 +3,29 @@
 All but `check` needs NumPy alone, so that this file also runs in a browser.
 """
 
-import json
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, ValuesView
 from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
 from html import escape
 from typing import Any
 
 import numpy as np
 
 Function = Callable[..., Any]
-_checks: dict[str, Any] = {}
+checks: dict[str, Any] = {}  # the results of each exercise; a notebook's first cell sets them
 
 
 def plain(value: Any) -> Any:
     """Turn a result into JSON values: lists, numbers to twelve digits, strings and None."""
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if isinstance(value, list | tuple | range):
+    value = value.to_numpy() if hasattr(value, "to_numpy") else value
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, list | tuple | range | ValuesView):
         return [plain(item) for item in value]
-    if isinstance(value, float):
-        return float(f"{value:.12g}")
+    if isinstance(value, float | Fraction | Decimal):
+        return float(f"{float(value):.12g}")
     return value if isinstance(value, int | str | None) else repr(value)
 
 
@@ -86,24 +87,16 @@ class Exercise:
         return {"cases": self.cases, "expected": expected, "mistakes": wrong}
 
 
-def as_floats(value: Any) -> Any:
-    """Turn the integers in a plain value into floats."""
-    if isinstance(value, list):
-        return [as_floats(item) for item in value]
-    return float(value) if type(value) is int else value
-
-
-def _has_float(value: Any) -> bool:
-    return any(map(_has_float, value)) if isinstance(value, list) else isinstance(value, float)
-
-
 def plain_cases(cases: Sequence[Sequence[Any]]) -> list[list[Any]]:
     """Make cases plain. An array that holds a float in one case holds floats in all."""
-    cases = plain(list(cases))
-    if not all(isinstance(case, list) for case in cases):
+    found: list[list[Any]] = plain(list(cases))
+    if not all(isinstance(case, list) for case in found):
         raise ValueError("each case, and an example, must be a tuple of arguments")
-    real = {i for case in cases for i, a in enumerate(case) if type(a) is list and _has_float(a)}
-    return [[as_floats(a) if i in real else a for i, a in enumerate(case)] for case in cases]
+    arrays = [(c, i, np.array(a)) for c in found for i, a in enumerate(c) if isinstance(a, list)]
+    real = {i for _, i, array in arrays if array.size and array.dtype == float}
+    for case, i, array in arrays:
+        case[i] = (1.0 * array).tolist() if i in real and array.dtype == int else case[i]
+    return found
 
 
 def exercise(cases: Sequence[Sequence[Any]]) -> Callable[[Function], Exercise]:
@@ -118,11 +111,6 @@ def exercise(cases: Sequence[Sequence[Any]]) -> Callable[[Function], Exercise]:
     [6]
     """
     return lambda solution: Exercise(solution, plain_cases(cases))
-
-
-def register(checks: str) -> None:
-    _checks.clear()
-    _checks.update(json.loads(checks))
 
 
 def first_failure(answers: list[Any], results: dict[str, Any]) -> tuple[int, str] | None:
@@ -173,10 +161,10 @@ def check(function: Function) -> None:
     from coursekit.i18n import direction, page, tr
 
     name = getattr(function, "__name__", repr(function))
-    if name not in _checks:
-        known = ", ".join(_checks) or "none; run its first cell"
+    if name not in checks:
+        known = ", ".join(checks) or "none; run its first cell"
         raise ValueError(f"no exercise is named {name}. This notebook has: {known}")
-    passed, lines = verdict(function, _checks[name], tr)
+    passed, lines = verdict(function, checks[name], tr)
     body = "<br>".join(
         escape(text) + (f' <code dir="ltr">{escape(code)}</code>' if code else "")
         for text, code in lines

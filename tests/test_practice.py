@@ -1,9 +1,12 @@
 import json
 import subprocess
 import sys
+from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -28,6 +31,11 @@ RESULTS = json.loads(json.dumps(mean.results()))
 
 def test_another_right_answer_passes():
     assert verdict(lambda x: sum(x) / len(x), RESULTS)[0]
+
+
+def test_exact_numbers_and_tables_count_as_their_values():
+    assert verdict(lambda x: Fraction(int(sum(x)), len(x)), RESULTS)[0]
+    assert plain([Decimal("0.25"), pd.Series([1, 2]), {"a": 3}.values()]) == [0.25, [1, 2], [3]]
 
 
 def test_a_known_mistake_gets_the_failing_input_and_its_hint():
@@ -64,13 +72,13 @@ def test_results_stay_text(monkeypatch):
     monkeypatch.setattr(
         "IPython.display.display", lambda data, raw: shown.append(data["text/html"])
     )
-    practice.register(json.dumps({"<lambda>": RESULTS}))
+    monkeypatch.setattr(practice, "checks", {"<lambda>": RESULTS})
     practice.check(lambda x: "<b>x</b>")
     assert "&lt;b&gt;x" in shown[0]
 
 
-def test_a_renamed_function_is_told_the_names():
-    practice.register(json.dumps({"mean": RESULTS}))
+def test_a_renamed_function_is_told_the_names(monkeypatch):
+    monkeypatch.setattr(practice, "checks", {"mean": RESULTS})
     with pytest.raises(ValueError, match="This notebook has: mean"):
         practice.check(median)
 

@@ -23,8 +23,8 @@ import pytest
 from slips import slips
 
 from coursekit.exercises.tasks import Experiment
-from coursekit.grading.judging import close
-from coursekit.practice import Exercise, as_floats, call, same
+from coursekit.grading.judging import as_floats, close
+from coursekit.practice import Exercise, call, same
 
 ROOT = Path(__file__).parents[1]
 FILES = sorted([*ROOT.glob("lessons/**/exercises.py"), *ROOT.glob("sheets/*/sheet.py")])

@@ -1,10 +1,6 @@
 """The part of grading that a student's notebook imports."""
 
 import hashlib
-from collections.abc import ValuesView
-from decimal import Decimal
-from fractions import Fraction
-from typing import Any
 
 from coursekit.practice import plain, same
 
@@ -35,21 +31,6 @@ def personal_seed(student_number: object, if_empty: str = "student_number is emp
     return int.from_bytes(hashlib.sha256(number.encode()).digest()[:4])
 
 
-def unwrap(value: Any) -> Any:
-    """Take the numbers out of tables, arrays and exact types, wherever they lie in a result.
-
-    Examples
-    --------
-    >>> unwrap((Fraction(1, 4), {"a": 1, "b": 2}.values()))
-    [0.25, [1, 2]]
-    """
-    value = value.to_numpy() if hasattr(value, "to_numpy") else value
-    value = value.tolist() if hasattr(value, "tolist") else value
-    if isinstance(value, list | tuple | ValuesView):
-        return [unwrap(item) for item in value]
-    return float(value) if isinstance(value, Fraction | Decimal) else value
-
-
 def expect(got: object, expected: object) -> None:
     """Check a result against a task's public example, as grading compares them.
 
@@ -58,6 +39,6 @@ def expect(got: object, expected: object) -> None:
     >>> expect((1 / 3, 2), [0.33333333, 2])
     ✓
     """
-    if not same(got := plain(unwrap(got)), expected):
+    if not same(got := plain(got), expected):
         raise AssertionError(f"{got} ≠ {expected}")
     print("✓")

@@ -24,23 +24,6 @@ class Experiment(Exercise):
     atol: float
 
 
-@dataclass
-class Choice:
-    """A multiple-choice question, whose options are in the prose."""
-
-    points: int
-
-
-@dataclass
-class Written:
-    """A proof or a report, which the teacher marks."""
-
-    points: float
-
-
-Task = Implement | Experiment | Choice | Written
-
-
 def implement(
     points: int, example: Sequence[Any], cases: Sequence[Sequence[Any]]
 ) -> Callable[[Function], Implement]:
@@ -74,8 +57,9 @@ def experiment(
     return lambda f: Experiment(f, [], points=points, rtol=rtol, atol=atol)
 
 
-def choice(points: int) -> Choice:
-    """Declare a multiple-choice question, which is named by the variable that it is assigned to.
+@dataclass
+class Choice:
+    """A multiple-choice question, which is named by the variable that it is assigned to.
 
     Examples
     --------
@@ -83,11 +67,13 @@ def choice(points: int) -> Choice:
     >>> why_test.points
     1
     """
-    return Choice(points)
+
+    points: int
 
 
-def written(points: float) -> Written:
-    """Declare a task that the teacher marks, named by the variable that it is assigned to.
+@dataclass
+class Written:
+    """A proof or a report that the teacher marks, named by the variable that it is assigned to.
 
     Examples
     --------
@@ -95,4 +81,8 @@ def written(points: float) -> Written:
     >>> proof.points
     2.5
     """
-    return Written(points)
+
+    points: float
+
+
+choice, written = Choice, Written  # as a sheet spells them

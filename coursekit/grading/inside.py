@@ -25,7 +25,6 @@ from IPython.core.displayhook import DisplayHook
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from coursekit.exercises.student import unwrap
 from coursekit.grading import watch
 from coursekit.grading.confine import QUEUES, SCRATCH
 from coursekit.grading.limits import CHARACTERS, EXIT_CODES, PROCESSES
@@ -113,8 +112,8 @@ def answer(shell: Shell, kind: str, subject: str, arguments: Any) -> dict[str, A
         if value is ...:
             return {"cause": "unanswered"}
         if kind == "call":
-            return {"value": call(lambda *arrays: unwrap(value(*arrays)), arguments)}
-        return {"value": plain(unwrap(value.values() if isinstance(value, dict) else value))}
+            return {"value": call(value, arguments)}
+        return {"value": plain(value.values() if isinstance(value, dict) else value)}
     except NotImplementedError as error:
         return {"cause": "unanswered", "detail": traceback.extract_tb(error.__traceback__)[-1].name}
     except MemoryError:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from coursekit.exercises.tasks import Experiment, Implement
-from coursekit.practice import as_floats, call, call_code, first_failure, same
+from coursekit.practice import call, call_code, first_failure, same
 from coursekit.sources.prose import Option
 
 AND = re.compile(r"\b(?:and|und|ve)\b|ו")  # as in "a und c"
@@ -48,6 +48,13 @@ def _is_rounded(answer: Any, expected: Any) -> bool:
                 if all(round(g, p) == g and abs(g - w) < 10.0**-p for g, w, p in rows):
                     return True
     return False
+
+
+def as_floats(value: Any) -> Any:
+    """Turn the integers in a plain value into floats."""
+    if isinstance(value, list):
+        return [as_floats(item) for item in value]
+    return float(value) if type(value) is int else value
 
 
 def real_cases(task: Implement) -> list[list[Any]]:

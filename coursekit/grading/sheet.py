@@ -8,7 +8,7 @@ from pathlib import Path
 from string import ascii_lowercase
 from typing import Any
 
-from coursekit.exercises.tasks import Choice, Experiment, Implement, Task, Written
+from coursekit.exercises.tasks import Choice, Experiment, Implement, Written
 from coursekit.grading.judging import close, real_cases, right_letters
 from coursekit.grading.messages import messages
 from coursekit.grading.storage import digest
@@ -18,6 +18,7 @@ from coursekit.sources import catalogue, prose, syntax
 from coursekit.sources.course import Course, builtin
 from coursekit.sources.files import raised_at, read_text
 
+Task = Implement | Experiment | Choice | Written
 PARTS = re.compile(r"(.*?)^# %% given *\n(.*?)^# %% tasks *$.*", re.DOTALL | re.MULTILINE)
 RESERVED = {"student", "score", "max_score", "status", "comment", "student_number", "seed"}
 NOTES = ("solution", "scheme")  # blocks for the teacher, after a written task

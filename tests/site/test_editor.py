@@ -94,7 +94,7 @@ def in_the_notebook(monkeypatch, page, lang, name, source):
     monkeypatch.setattr(i18n.page, "strings", strings | catalogue.read(page.folder / f"{lang}.po"))
     shown = []
     monkeypatch.setattr("IPython.display.display", lambda data, raw: shown.append(data))
-    monkeypatch.setattr(practice, "_checks", json.loads(code.checks(page.folder / "exercises.py")))
+    monkeypatch.setattr(practice, "checks", json.loads(code.checks(page.folder / "exercises.py")))
     exec(f"import numpy as np\n{source}", space := {"check": lambda function: None})
     with practice.np.errstate(all="ignore"):
         practice.check(space[name])
