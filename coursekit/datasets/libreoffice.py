@@ -73,8 +73,6 @@ def load_libreoffice(
     border, end = int(columns[: len(stored["page_words"])].sum()), int(columns.sum())
     if not 0 < border < end:
         raise ValueError(f"min_pages={min_pages} leaves a view with no words")
-    X = X[:, columns]
+    X = X[:, columns].sign() if binary else X[:, columns]
     views = [slice(0, border), slice(border, end)]
-    return HelpPages(
-        X.sign() if binary else X, y[rows], views, words[columns], stored["titles"][rows]
-    )
+    return HelpPages(X, y[rows], views, words[columns], stored["titles"][rows])

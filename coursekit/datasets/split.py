@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils import _safe_indexing, assert_all_finite, indexable
+from sklearn.utils import _safe_indexing, indexable
 
-from coursekit.checks import Array, whole
+from coursekit.checks import Array, labels, whole
 
 
 @dataclass(frozen=True)
@@ -63,26 +63,19 @@ def hide_labels(
     >>> sorted(split.y.tolist()), len(split.X_unlabeled), len(split.X_test)
     ([0, 0, 0, 1], 26, 10)
     """
-    X, labels = indexable(X, np.asarray(y))
-    try:
-        classes = np.unique(labels)
-        assert_all_finite(classes)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"y has missing or mixed labels: {error}") from error
-    counts = whole(n_labeled, "n_labeled", 1).astype(int)
-    if labels.ndim != 1:
-        raise ValueError(f"y must hold one label for each row, got shape {labels.shape}")
+    X, label_of = indexable(X, labels(y, "y"))
+    classes, counts = np.unique(label_of), whole(n_labeled, "n_labeled", 1).astype(int)
     if counts.shape != classes.shape:
         raise ValueError(f"n_labeled needs one number for each of the {len(classes)} classes")
     if not 0 < test_size < 1:
         raise ValueError(f"test_size must lie strictly between 0 and 1, got {test_size}")
 
-    order = np.random.default_rng(random_state).permutation(len(labels))
-    n_test = np.ceil(round(test_size * len(labels), 9))  # in floats, 0.07 * 100 exceeds 7
+    order = np.random.default_rng(random_state).permutation(len(label_of))
+    n_test = np.ceil(round(test_size * len(label_of), 9))  # in floats, 0.07 * 100 exceeds 7
     test, rest = np.split(order, [int(n_test)])
     keeps_label = np.zeros(len(rest), dtype=bool)
     for label, count in zip(classes, counts, strict=True):
-        members = np.flatnonzero(labels[rest] == label)
+        members = np.flatnonzero(label_of[rest] == label)
         if len(members) < count:
             raise ValueError(
                 f"class {label} has {len(members)} rows outside the test part, too few for "
@@ -90,4 +83,4 @@ def hide_labels(
             )
         keeps_label[members[:count]] = True
     parts = rest[keeps_label], rest[~keeps_label], test
-    return Split(*(_safe_indexing(data, rows) for rows in parts for data in (X, labels)))
+    return Split(*(_safe_indexing(data, rows) for rows in parts for data in (X, label_of)))

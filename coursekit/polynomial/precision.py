@@ -78,25 +78,23 @@ class Solver:
                     U, s, _ = jacobi(graded(self.basis.powers(decimals(self.R))[part, part]))
             yield U, s
 
-    def shrink(self, degrees: Array, penalties: Array, intercept: bool) -> tuple[Array, Array]:
-        """Return directions (degree, coordinate, direction) and what a penalty keeps of each."""
+    def shrink(self, degrees: Array, penalties: Array, intercept: bool) -> tuple[Array, ...]:
+        """Return polynomials that are orthonormal on x, and that a penalty shrinks one by one.
+
+        They have shape (degree, coordinate, polynomial). With them come the share of each that is
+        kept and its weight in the fit, both (degree, polynomial, penalty).
+        """
         size, first = len(self.z), 0 if intercept else 1
         directions = np.tile(np.eye(size), (len(degrees), 1, 1))
         values = np.full((len(degrees), size, 1), np.inf)
-        if penalties.any():
-            for i, (U, s) in enumerate(
-                self.spectra(degrees, first, penalties[penalties > 0].min())
-            ):
+        if (positive := penalties[penalties > 0]).size:
+            for i, (U, s) in enumerate(self.spectra(degrees, first, positive.min())):
                 part = slice(first, first + len(s))
                 directions[i, part, part], values[i, part, 0] = U, s
         with np.errstate(over="ignore"):
             kept = 1 / (1 + (np.sqrt(penalties) / np.maximum(values, 1e-300)) ** 2)
-        return directions, kept * (np.arange(size) <= degrees[:, None])[:, :, None]
-
-    def solve(self, directions: Array, kept: Array, z: Array | None = None) -> Array:
-        """Return the fits in the basis, with shape (degree, coordinate, penalty)."""
-        z = self.z if z is None else z
-        return np.asarray(np.linalg.inv(self.R) @ directions @ (kept * (z @ directions)[..., None]))
+        kept *= (np.arange(size) <= degrees[:, None])[:, :, None]
+        return np.linalg.inv(self.R) @ directions, kept, kept * (self.z @ directions)[:, :, None]
 
 
 def jacobi(matrix: Array) -> tuple[Array, Array, Array]:

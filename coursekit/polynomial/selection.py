@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from coursekit import checks
 from coursekit.checks import Array, amount, count, vector, whole
-from coursekit.polynomial import inputs
 from coursekit.polynomial.algorithms import Split, cross_validate, leave_one_out
 from coursekit.polynomial.fit import fit_polynomial
 from coursekit.polynomial.precision import Solver
@@ -27,8 +27,8 @@ def _mean(total: Array, n: int, solver: Solver, grid: Grid) -> Array:
 
 def _holdout(x: Array, y: Array, x_new: Array, y_new: Array, grid: Grid) -> Array:
     solver = Solver(x, y, grid[0].max())
-    fits = solver.solve(*solver.shrink(*grid))
-    total = np.zeros((len(grid[0]), len(grid[1])))
+    polynomials, _, weights = solver.shrink(*grid)
+    fits, total = polynomials @ weights, np.zeros((len(grid[0]), len(grid[1])))
     for block in _blocks(len(x_new), total.size):
         residuals = solver.basis(x_new[block]) @ fits - y_new[block, None]
         total += np.einsum("dnp,dnp->dp", residuals, residuals)
@@ -38,13 +38,11 @@ def _holdout(x: Array, y: Array, x_new: Array, y_new: Array, grid: Grid) -> Arra
 def _leave_one_out(x: Array, y: Array, grid: Grid) -> Array:
     degrees, penalties, intercept = grid
     solver = Solver(x, y, degrees.max())
-    directions, kept = solver.shrink(*grid)
-    fits = kept * (solver.z @ directions)[:, :, None]
-    rotations = np.linalg.inv(solver.R) @ directions
+    polynomials, kept, weights = solver.shrink(*grid)
     total = np.zeros((len(degrees), len(penalties)))
     for block in _blocks(len(x), total.size):
-        U = solver.basis(x[block]) @ rotations
-        residuals, leverages = U @ fits - y[block, None], U**2 @ kept
+        U = solver.basis(x[block]) @ polynomials
+        residuals, leverages = U @ weights - y[block, None], U**2 @ kept
         # Where a point all but dictates its own prediction the shortcut is 0/0, so refit.
         if leverages.max() > 1 - 1e-7:
             unsafe = leverages > 1 - 1e-7
@@ -101,8 +99,8 @@ def holdout_errors(
     >>> holdout_errors([0, 1], [0, 2], [2], [5], degrees=[0, 1, 2]).round(9).ravel().tolist()
     [16.0, 1.0, inf]
     """
-    grid = (*inputs.grid(degrees, penalties), penalize_intercept)
-    return _holdout(*inputs.sample(x, y), *inputs.sample(x_new, y_new, "_new"), grid)
+    grid = (*checks.grid(degrees, penalties), penalize_intercept)
+    return _holdout(*checks.sample(x, y), *checks.sample(x_new, y_new, "_new"), grid)
 
 
 def validation_errors(
@@ -135,8 +133,8 @@ def validation_errors(
     >>> validation_errors([0, 1, 2], [0, 1, 4], degrees=[0, 1, 2]).round(9).ravel().tolist()
     [6.5, 3.0, inf]
     """
-    x, y = inputs.sample(x, y)
-    grid = (*inputs.grid(degrees, penalties), penalize_intercept)
+    x, y = checks.sample(x, y)
+    grid = (*checks.grid(degrees, penalties), penalize_intercept)
     if len(x) < 2:
         raise ValueError("cross-validation needs at least 2 points, got 1")
     if folds is None:
@@ -185,10 +183,10 @@ def learning_curve(
     >>> np.median(validation - training, axis=0).round(1).tolist()
     [0.1, 0.0]
     """
-    x, y = inputs.sample(x, y)
+    x, y = checks.sample(x, y)
     sizes = whole(vector(sizes, "size"), "size", 1, len(x) - 1).astype(int)
     repeats = count(repeats, "repeats", 1, 10**6)
-    degree = count(degree, "degree", 0, inputs.MAX_DEGREE)
+    degree = count(degree, "degree", 0, checks.MAX_DEGREE)
     penalty = amount(penalty, "penalty")
     rng = np.random.default_rng(seed)
     errors = np.full((2, repeats, len(sizes)), np.inf)

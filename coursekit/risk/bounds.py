@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betainccinv, betaln
 
-from coursekit.checks import Array, numbers, whole
+from coursekit.checks import Array, amount, numbers, whole
 
 H, N = "h (the VC dimension)", "n (the sample size l)"
 
@@ -70,9 +70,7 @@ def required_sample_size(h: float, epsilon: float, eta: float = 0.05) -> int:
     >>> required_sample_size(10, 0.1)
     8926
     """
-    if np.ndim(h) or np.ndim(epsilon) or np.ndim(eta):
-        raise ValueError("h, epsilon and eta must be single numbers")
-    target = float(numbers(epsilon, "epsilon", 0))
+    h, target, eta = amount(h, H, 1), amount(epsilon, "epsilon"), amount(eta, "eta")
     if confidence_term(h, 2**53, eta) > target:
         raise ValueError(f"h={h} and epsilon={epsilon} demand more than 2**53 patterns")
     # The term falls with n, so its negative is sorted.
@@ -120,8 +118,7 @@ def finite_class_term(size: ArrayLike, n: ArrayLike, eta: ArrayLike = 0.05) -> A
         log_size = np.asarray(math.log(size))
     else:
         log_size = np.log(numbers(size, "size", 1))
-    term: Array = np.sqrt((log_size - np.log(probability(eta))) / (2 * numbers(n, N, 1)))
-    return term
+    return np.asarray(np.sqrt((log_size - np.log(probability(eta))) / (2 * numbers(n, N, 1))))[()]
 
 
 def clopper_pearson_bound(errors: ArrayLike, n: ArrayLike, eta: ArrayLike = 0.05) -> Array:

@@ -15,12 +15,7 @@ from sklearn.svm import SVC
 from sklearn.utils.validation import check_is_fitted
 
 from coursekit.checks import count
-from coursekit.risk.bounds import (
-    clopper_pearson_bound,
-    compression_bound,
-    confidence_term,
-    probability,
-)
+from coursekit.risk import bounds
 from coursekit.risk.empirical import empirical_risk
 
 
@@ -72,7 +67,7 @@ def vapnik_certificate(
     if h is None and not hasattr(classifier, "coef_"):
         raise ValueError("the classifier is not linear: pass its family's VC dimension as h")
     h = classifier.coef_.shape[-1] + 1 if h is None else h
-    term = float(confidence_term(h, np.size(y), _share(eta, choices)))
+    term = float(bounds.confidence_term(h, np.size(y), _share(eta, choices)))
     if hasattr(last, "coef_"):
         if h < (used := (last.coef_ != 0).sum()):
             raise ValueError(f"h={h} is too small for a hyperplane with {used} weights")
@@ -140,7 +135,7 @@ def compression_certificate(
         )
     if np.delete(svm.classes_[(rebuilt > 0).astype(int)] != labels, kept).any():
         raise ValueError("the SVM misclassifies a pattern that is not a support vector; check y")
-    return float(compression_bound(len(kept), len(rows), share))
+    return float(bounds.compression_bound(len(kept), len(rows), share))
 
 
 def holdout_certificate(
@@ -170,8 +165,8 @@ def holdout_certificate(
     """
     n = np.size(y_test)
     errors = round(n * empirical_risk(y_test, classifier.predict(X_test)))
-    return float(clopper_pearson_bound(errors, n, _share(eta, choices)))
+    return float(bounds.clopper_pearson_bound(errors, n, _share(eta, choices)))
 
 
 def _share(eta: float, choices: int) -> float:
-    return float(probability(eta) / count(choices, "choices", 1))
+    return float(bounds.probability(eta) / count(choices, "choices", 1))

@@ -1,6 +1,7 @@
 """Which labellings of a point set half-spaces realize."""
 
 import math
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -30,11 +31,8 @@ def cover_count(n: int, d: int) -> int:
     n, d = count(n, "n", 1), count(d, "d", 0)
     if d >= n - 1:
         return 1 << n
-    total = binomial = 1
-    for k in range(1, d + 1):
-        binomial = binomial * (n - k) // k
-        total += binomial
-    return 2 * total
+    binomials = accumulate(range(1, d + 1), lambda last, k: last * (n - k) // k, initial=1)
+    return 2 * sum(binomials)
 
 
 def is_shattered(points: ArrayLike) -> bool:

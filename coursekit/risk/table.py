@@ -54,5 +54,4 @@ def look_up(table: dict[Any, Any], X: Array, default: Any) -> list[Any]:
 
 def keys(X: Array) -> list[bytes]:
     """Return each row's bytes; adding 0.0 makes -0.0 and 0.0 the same key."""
-    rows = np.ascontiguousarray(X, dtype=float) + 0.0
-    return list(rows.view(f"V{rows[0].nbytes}").ravel().tolist())
+    return [row.tobytes() for row in np.asarray(X, dtype=float) + 0.0]

@@ -43,7 +43,7 @@ def test_any_container_gives_the_same_rows(kind):
         ({"n_labeled": (1, 21, 1)}, "class a has"),
         ({"test_size": 1}, "test_size"),
         ({"y": LABELS[:10]}, "inconsistent numbers"),
-        ({"y": LABELS[:, None]}, "one label for each row"),
+        ({"y": np.c_[LABELS, LABELS]}, "list of labels"),
     ],
 )
 def test_bad_arguments_name_their_cause(change, cause):
