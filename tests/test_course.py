@@ -1,10 +1,12 @@
 """The course as it is committed."""
 
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+import coursekit
 from coursekit.book import code
 from coursekit.book.notebooks import update
 from coursekit.book.translate import gaps
@@ -21,6 +23,13 @@ editions = pytest.mark.parametrize("lang", COURSE.editions)
 
 def test_no_notebook_is_stale_and_no_translation_has_drifted():
     assert update(COURSE, check=True) == []
+
+
+def test_what_notebooks_and_sheets_import_can_be_read_in_an_evening():
+    package = Path(coursekit.__file__).parent
+    tools = [package / name for name in ("book", "grading", "sources", "cli.py")]
+    files = [p for p in package.rglob("*.py") if not any(map(p.is_relative_to, tools))]
+    assert 0 < sum(path.read_bytes().count(b"\n") for path in files) <= 3600
 
 
 def test_every_edition_is_complete():

@@ -7,9 +7,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from scipy import sparse
 from sklearn.utils import _safe_indexing, check_array, column_or_1d
-from sklearn.utils.multiclass import check_classification_targets
 
-from coursekit.checks import Array
+from coursekit.checks import Array, labels
 
 Table: TypeAlias = Any  # an array, a CSR matrix or a pandas DataFrame
 
@@ -19,8 +18,7 @@ def as_csr(X: Table) -> Table:
     if not sparse.issparse(X):  # several times faster than SciPy's own conversion
         X = check_array(X, ensure_all_finite=False)
         cells = np.divmod(np.flatnonzero(X != 0), X.shape[1])
-        kind = np.float32 if X.dtype == np.float16 else X.dtype  # SciPy has no float16
-        X = sparse.coo_array((X[cells].astype(kind), cells), X.shape)
+        X = sparse.coo_array((X[cells].astype(float), cells), X.shape)
     X = X.tocsr()
     if X.indices.dtype != np.int32 and max(X.nnz, *X.shape) < 2**31:
         X = type(X)((X.data, *sparse.safely_cast_index_arrays(X)), X.shape)
@@ -41,25 +39,19 @@ def as_table(X: Any) -> Table:
 
 def check_labels(y: Any, n_unlabeled: int | None) -> Array:
     """Refuse labels that are missing, or marked -1 as in scikit-learn's own semi-supervision."""
-    labels: Array = column_or_1d(np.asarray(y) if hasattr(y, "iloc") else y, warn=True)
+    column = column_or_1d(np.asarray(y), warn=True)
     distinct = Counter(np.asarray(y, dtype=object).flat)
-    marks = [-1, "-1", "-1.0", b"-1", "-" if labels.dtype == "U1" else -1]  # as NumPy stores it
+    marks = [-1, "-1", "-1.0", b"-1", "-" if column.dtype == "U1" else -1]  # as NumPy stores it
     marked = sum(distinct[mark] for mark in set(marks)) if len(distinct) > 2 else 0
-    like_U = n_unlabeled and (2 * marked >= len(labels) or marked == n_unlabeled)
+    like_U = n_unlabeled and (2 * marked >= len(column) or marked == n_unlabeled)
     if marked and (n_unlabeled is None or like_U):
         raise ValueError(
             "y holds -1 beside other classes. Unlabelled rows go in X_unlabeled, not in X. "
             "If -1 is a real class, rename it, or pass X_unlabeled=[] if there are no such rows."
         )
-    if len({isinstance(label, str) for label in distinct}) > 1 or None in distinct:
-        raise ValueError("y has missing or mixed labels. Unlabelled rows go in X_unlabeled.")
-    if labels.dtype == object and all(isinstance(label, Number) for label in distinct):
-        labels = np.array(labels.tolist())
-    check_array(labels, dtype=None, ensure_2d=False, input_name="y")
-    check_classification_targets(labels)
-    if len(distinct) < 2:
-        raise ValueError(f"y holds only one class, {labels[0]}; at least two are needed.")
-    return labels
+    if len(distinct) == 1:
+        raise ValueError(f"y holds only one class, {column[0]}; at least two are needed.")
+    return labels(y, "y (unlabelled rows go in X_unlabeled)")
 
 
 def check_views(views: Any, X: Table) -> list[Any]:

@@ -1,20 +1,22 @@
 """A classifier together with its data, and the record of what it is taught."""
 
-from copy import copy, deepcopy
+from copy import deepcopy
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy.special import log_softmax
 from sklearn.base import clone
 from sklearn.model_selection import StratifiedKFold
-from sklearn.naive_bayes import BernoulliNB, ComplementNB, MultinomialNB
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.pipeline import Pipeline
 
 from coursekit.checks import Array
 from coursekit.cotraining.inputs import Table, take_rows
-from coursekit.cotraining.naive_bayes import NaiveBayes
+from coursekit.cotraining.naive_bayes import NaiveBayes, as_counts, log_joint, with_rows
 
 LOG_ZERO = -745.0  # the logarithm of the smallest float, so that two vetoes still compare
+COUNTERS = NaiveBayes, MultinomialNB  # they learn more rows by adding to their counts
 
 
 class Batch(NamedTuple):
@@ -47,6 +49,17 @@ def log_proba(model: Any, X: Table, margins: bool = False) -> Array:
     if np.isnan(logs).any():
         raise ValueError(f"{model!r} gave NaN probabilities. Are all its columns constant?")
     return np.where(np.isneginf(logs), LOG_ZERO, logs).astype(float)
+
+
+class Cautious(Pipeline):
+    """A scaler, and a classifier that gives little weight to the rows that it is taught."""
+
+    def fit(self, X: Table, y: Array, n_labeled: int | None = None) -> Self:
+        """The rows after `n_labeled` weigh at most half of L, and no class gains weight by them."""
+        c, n = np.unique_inverse(y).inverse_indices, n_labeled or len(y)
+        w = np.where(np.arange(len(y)) < n, 1, n / max(n, 2 * (len(y) - n)))
+        self[1].fit(self[0].fit_transform(X), y, w * (np.bincount(c[:n]) / np.bincount(c, w))[c])
+        return self
 
 
 class Learner:
@@ -82,14 +95,20 @@ class Learner:
         self.estimator, self.X, self.y, self.seed = clone(estimator), X, y, seed
         self.classes = np.unique(y)
         self.L, self.U = np.arange(len(y)), np.arange(X.shape[0] - len(y))
-        self.rows, self.labels = self.U[:0], y[:0]
+        self.X_L, self.X_U = take_rows(X, slice(len(y))), take_rows(X, slice(len(y), None))
+        self.rows, self.labels = self.U[:0], y[:0]  # what it has been taught
         self.model = self._fit(self.L if sample is None else sample)
-        # NaiveBayes learns and scores single rows of counts that were checked once.
-        self._counts = self.model._counts(X) if type(estimator) is NaiveBayes else None
+        try:  # at once, and not in whichever round happens to draw a bad row
+            self._counts = as_counts(self.model, X) if type(estimator) in COUNTERS else None
+            if self._counts is None and len(self.U):
+                self.model.predict(self.X_U)
+        except (ValueError, AttributeError, TypeError) as error:
+            raise ValueError(f"A learner cannot take X_unlabeled: {error}") from error
 
     def _fit(self, labelled: Array) -> Any:
         X = take_rows(self.X, np.concatenate([labelled, len(self.y) + self.rows]))
-        return deepcopy(self.estimator).fit(X, np.concatenate([self.y[labelled], self.labels]))
+        model, y = deepcopy(self.estimator), np.concatenate([self.y[labelled], self.labels])
+        return model.fit(X, y, len(labelled)) if isinstance(model, Cautious) else model.fit(X, y)
 
     def refit(self, rows: Array, labels: Array) -> None:
         """Learn from L and these rows of U, forgetting earlier rows of U."""
@@ -101,33 +120,20 @@ class Learner:
         """Learn from these rows of U as well."""
         self.rows = np.concatenate([self.rows, rows])
         self.labels = np.concatenate([self.labels, labels])
-        if type(self.model) in (MultinomialNB, BernoulliNB, ComplementNB):  # equal to a refit
-            X = take_rows(self.X, len(self.y) + rows)
-            self.model = deepcopy(self.model).partial_fit(X, labels)
-        elif self._counts is None:
+        if self._counts is None:
             self.model = self._fit(self.L)
         else:
-            self.model = copy(self.model)._count(self._counts, len(self.y) + rows, labels)
+            self.model = with_rows(self.model, self._counts, len(self.y) + rows, labels)
         vars(self).pop("held_out", None)
 
     def log_odds(self, rows: Array) -> Array:
         """Score each class against the rest on rows of U. Probabilities would tie at 1."""
         if self._counts is None:
-            scores = log_proba(self.model, take_rows(self.X, len(self.y) + rows), margins=True)
+            scores = log_proba(self.model, take_rows(self.X_U, rows), margins=True)
         else:
-            scores = self.model._joint(self._counts, len(self.y) + rows)
+            scores = log_joint(self.model, self._counts, len(self.y) + rows)
         rest = np.where(np.eye(len(self.classes), dtype=bool), -np.inf, scores[:, None])
         return np.asarray(scores - np.logaddexp.reduce(rest, axis=2))
-
-    @property
-    def X_L(self) -> Table:
-        """This learner's view of L."""
-        return take_rows(self.X, slice(len(self.y)))
-
-    @property
-    def X_U(self) -> Table:
-        """This learner's view of U."""
-        return take_rows(self.X, slice(len(self.y), None))
 
     @property
     def on_L(self) -> Array:

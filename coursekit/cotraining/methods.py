@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.random import Generator
 from scipy.special import softmax
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
@@ -17,15 +16,13 @@ from sklearn.tree import DecisionTreeClassifier
 from coursekit.checks import Array, count
 from coursekit.cotraining import rules
 from coursekit.cotraining.ensemble import Ensemble, seeded
-from coursekit.cotraining.fixed_prior import FixedPrior
 from coursekit.cotraining.inputs import Table
-from coursekit.cotraining.learner import Batch, Learner, log_proba
+from coursekit.cotraining.learner import Batch, Cautious, Learner, log_proba
 from coursekit.cotraining.naive_bayes import NaiveBayes
 
 
-def scaled(classifier: Any) -> Any:
-    """Let a linear classifier take sparse or dense numbers of any scale."""
-    return make_pipeline(StandardScaler(with_mean=False), classifier)
+def cautious(classifier: Any) -> Cautious:
+    return Cautious([("scale", StandardScaler(with_mean=False)), ("classifier", classifier)])
 
 
 def class_ratio(y: Array, most: int) -> list[int]:
@@ -87,8 +84,8 @@ class CoTraining(Ensemble):
         self.picks_ = dict(zip(classes, picks, strict=True))
         return rules.blum_mitchell(learners, picks, pool_size, int(self.max_rounds), rng)
 
-    def _combine(self, views: list[Table]) -> Array:
-        return np.asarray(softmax(sum(map(log_proba, self.estimators_, views)), axis=1))
+    def predict_proba(self, X: Table) -> Array:
+        return np.asarray(softmax(sum(log_proba(f, view) for f, view in self._each(X)), axis=1))
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -123,8 +120,8 @@ class ViewStacking(Ensemble):
         self.final_estimator_ = rules.stack_views(learners, seeded(top, rng))
         return iter(())
 
-    def _combine(self, views: list[Table]) -> Array:
-        opinions = np.exp(np.hstack(list(map(log_proba, self.estimators_, views))))
+    def predict_proba(self, X: Table) -> Array:
+        opinions = np.exp(np.hstack([log_proba(f, view) for f, view in self._each(X)]))
         return np.asarray(np.exp(log_proba(self.final_estimator_, opinions)))
 
 
@@ -143,8 +140,8 @@ class GoldmanZhou(Ensemble):
     Parameters
     ----------
     estimator : list of two classifiers, default=a logistic regression and a linear SVM
-        Both keep the class ratio of ``y``. A region holds one class, so a student is often taught
-        only that class, and one that follows its training rows then names it far too often.
+        A region holds one class, so a student is often taught that class alone and then names it
+        too often. The defaults keep the class ratio of ``y``, and give taught rows little weight.
 
     Examples
     --------
@@ -156,28 +153,23 @@ class GoldmanZhou(Ensemble):
 
     max_rounds: int = 30
     _defaults = [
-        LogisticRegression(C=0.3, max_iter=1000),
-        LinearSVC(C=0.05, dual=False, intercept_scaling=10),
+        cautious(LogisticRegression(max_iter=1000)),
+        cautious(LinearSVC(C=0.1, dual=False, intercept_scaling=10)),
     ]
-
-    def _estimators(self) -> list[Any]:
-        if self.estimator is None and hasattr(self, "_prior"):
-            return [scaled(FixedPrior(f, self._prior)) for f in self._defaults]
-        return super()._estimators()
 
     def _rule(self, learners: list[Learner], rng: Generator) -> Iterator[list[Batch]]:
         return rules.goldman_zhou(learners, int(self.max_rounds))
 
-    def _keep(self, learners: list[Learner]) -> None:
+    def _stage(self, learners: list[Learner]) -> Self:
         self.intervals_ = [rules.accuracy_interval(f, f.L) for f in learners]
         self.region_intervals_ = [rules.region_intervals(f) for f in learners]
-        super()._keep(learners)
+        return super()._stage(learners)
 
-    def _combine(self, views: list[Table]) -> Array:
-        first, second = np.exp(list(map(log_proba, self.estimators_, views)))
+    def predict_proba(self, X: Table) -> Array:
+        first, second = (np.exp(log_proba(f, view)) for f, view in self._each(X))
         trust = np.empty((2, len(first)))
-        for i, overall in enumerate(self.intervals_):
-            for z, rows in rules.regions(self.estimators_[i], views[i]).items():
+        for i, (overall, (f, view)) in enumerate(zip(self.intervals_, self._each(X), strict=True)):
+            for z, rows in rules.regions(f, view).items():
                 trust[i, rows] = max(sum(overall), sum(self.region_intervals_[i].get(z, overall)))
         return np.asarray(np.where((trust[0] >= trust[1])[:, None], first, second))
 
@@ -211,7 +203,7 @@ class TriTraining(Ensemble):
     n_jobs: int | None = None
     _defaults = [DecisionTreeClassifier()] * 3
 
-    def _first_sample(self, y: Array, rng: Generator) -> Array:
+    def _bootstrap(self, y: Array, rng: Generator) -> Array:
         _, classes, counts = np.unique(y, return_inverse=True, return_counts=True)
         by_class, starts = np.argsort(classes, kind="stable"), counts.cumsum() - counts
         return np.asarray(by_class[starts[classes] + rng.integers(counts[classes])])
@@ -234,6 +226,7 @@ class DisagreementCoTraining(Ensemble):
     Parameters
     ----------
     estimator : list of three classifiers, default=a tree, a logistic regression, a small forest
+        The defaults give taught rows little weight, or two weak learners would spoil a strong one.
 
     Examples
     --------
@@ -245,9 +238,9 @@ class DisagreementCoTraining(Ensemble):
 
     max_rounds: int = 30
     _defaults = [
-        DecisionTreeClassifier(min_samples_leaf=2),
-        scaled(LogisticRegression(max_iter=1000)),
-        RandomForestClassifier(n_estimators=10),
+        cautious(DecisionTreeClassifier(min_samples_leaf=2)),
+        cautious(LogisticRegression(max_iter=1000)),
+        cautious(RandomForestClassifier(n_estimators=10)),
     ]
 
     def _rule(self, learners: list[Learner], rng: Generator) -> Iterator[list[Batch]]:

@@ -26,19 +26,6 @@ class Unlabeled(NamedTuple):
     rows: Table
 
 
-def unwrap(given: Any, X: Table) -> Table:
-    """Return the unlabelled rows as a table, which is empty if there are none."""
-    # A Pipeline's transform_input turns an Unlabeled into a plain tuple.
-    single = isinstance(given, tuple) and len(given) == 1 and np.ndim(given[0]) == X.ndim
-    U = given[0] if single or isinstance(given, Unlabeled) else given
-    if U is None or getattr(U, "shape", ())[:1] == (0,) or (isinstance(U, list | tuple) and not U):
-        return np.empty(0)
-    try:
-        return as_table(U)
-    except ValueError as error:
-        raise ValueError(f"X_unlabeled must be a table of rows, like X: {error}") from error
-
-
 def far_from(A: Any, B: Any, slack: float) -> Any:
     """Find the columns where over 40 % of B lies far outside the range of A.
 
@@ -47,9 +34,8 @@ def far_from(A: Any, B: Any, slack: float) -> Any:
     """
     low, high = A.min(axis=0), A.max(axis=0)
     reach = slack * (1 + 1e5 ** (1 / np.maximum(A.count(axis=0) - 1, 1))) * (high - low) / 2
-    return np.ma.filled(
-        (high > low) & ((abs(B - (low + high) / 2) > reach).mean(axis=0) > 0.4), False
-    )
+    outside = abs(B - (low + high) / 2) > reach
+    return np.ma.filled((high > low) & (outside.mean(axis=0) > 0.4), False)
 
 
 def check_scale(X: Table, n: int) -> None:
@@ -74,16 +60,21 @@ def check_scale(X: Table, n: int) -> None:
         )
 
 
-def append_unlabeled(model: Any, X: Table, U: Table) -> Table:
+def append_unlabeled(model: Any, X: Table, given: Any) -> Table:
     """Return one table: the rows of X, then the unlabelled ones."""
+    # A Pipeline's transform_input turns an Unlabeled into a plain tuple.
+    single = isinstance(given, tuple) and len(given) == 1 and np.ndim(given[0]) == X.ndim
+    U = given[0] if single or isinstance(given, Unlabeled) else given
+    if U is None or getattr(U, "shape", ())[:1] == (0,) or (isinstance(U, list | tuple) and not U):
+        return X
     try:
-        validate_data(model, U, reset=False, skip_check_array=True)
+        validate_data(model, U := as_table(U), reset=False, skip_check_array=True)
         if U.shape[1:] != X.shape[1:]:
             raise ValueError(f"its shape is {U.shape}, and that of X is {X.shape}.")
         if hasattr(X, "iloc") and hasattr(U, "iloc") and not U.columns.equals(X.columns):
             raise ValueError("their names or their order differ.")
     except ValueError as error:
-        raise ValueError(f"X_unlabeled must have the columns of X: {error}") from error
+        raise ValueError(f"X_unlabeled must be a table with the columns of X: {error}") from error
     if sparse.issparse(X) or sparse.issparse(U):
         return sparse.vstack([as_csr(X), as_csr(U)], format="csr")
     if hasattr(X, "iloc"):

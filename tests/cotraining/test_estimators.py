@@ -362,9 +362,9 @@ def test_bad_views(method, views, cause):
     [
         *((method(), (X, 0 * y, U), "only one class") for method in METHODS),
         (TriTraining(), (X, np.where(y, 1, np.nan)), "NaN"),
-        (TriTraining(), (X, [None, *y[1:]]), "missing or mixed"),
+        (TriTraining(), (X, [None, *y[1:]]), "go in X_unlabeled.*missing"),
         (TriTraining(), (X, pd.Series([None, *"ab" * 11, "a"])), "missing or mixed"),
-        (TriTraining(), (X, y, U[:, :5]), "X_unlabeled must have the columns"),
+        (TriTraining(), (X, y, U[:, :5]), "X_unlabeled must be a table with the columns"),
         (TriTraining(), (pd.DataFrame(X), y, pd.DataFrame(U).iloc[:, ::-1]), "columns of X"),
         (TriTraining([GaussianNB()] * 2), (X, y), "list of 3"),
         (TriTraining(LinearRegression()), (X, y), "must be a scikit-learn classifier"),

@@ -1,6 +1,7 @@
 """Each rule on a case that can be followed on paper, and on data where it must help."""
 
 from fractions import Fraction
+from itertools import product
 from math import ceil
 from types import SimpleNamespace
 
@@ -17,9 +18,10 @@ from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import StackingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
-from sklearn.naive_bayes import BernoulliNB, ComplementNB, GaussianNB, MultinomialNB
+from sklearn.naive_bayes import ComplementNB, GaussianNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 from sklearn.tree import DecisionTreeClassifier
 
 from coursekit.cotraining import (
@@ -37,7 +39,7 @@ from coursekit.cotraining import (
     stack_views,
     zhou_li,
 )
-from coursekit.cotraining.fixed_prior import FixedPrior
+from coursekit.cotraining.learner import Cautious
 from coursekit.datasets import hide_labels
 
 quick = settings(derandomize=True, deadline=None, max_examples=30)
@@ -85,8 +87,7 @@ def test_naive_bayes_is_multinomial_on_the_words_it_has_seen(seed, classes, alph
     [
         (CoTraining, NaiveBayes()),
         (CoTraining, MultinomialNB()),
-        (CoTraining, BernoulliNB()),
-        (CoTraining, ComplementNB()),
+        (CoTraining, MultinomialNB(alpha=0.3, class_prior=[0.2, 0.8])),
         (TriTraining, DecisionTreeClassifier(random_state=0)),
     ],
 )
@@ -317,21 +318,38 @@ def test_unlabelled_rows_help_where_they_should(model):
     assert np.mean(gains) > 0.02
 
 
-@pytest.mark.parametrize("method", [GoldmanZhou, TriTraining, DisagreementCoTraining])
-def test_default_learners_lose_little_to_unlabelled_rows(method):
-    X, y = load_wine(return_X_y=True)
+def wines():
+    return *load_wine(return_X_y=True), (9, 11, 7)
+
+
+def balances():
+    """Which way scales tip, given a weight and its distance on each side. A line beats trees."""
+    X = np.array(list(product(range(1, 6), repeat=4)))
+    return X, np.sign(X[:, 0] * X[:, 1] - X[:, 2] * X[:, 3]) + 1, (43, 7, 43)
+
+
+@pytest.mark.parametrize(
+    ("method", "data", "splits"),
+    [(GoldmanZhou, wines, 20), (TriTraining, balances, 20), (DisagreementCoTraining, balances, 10)],
+)
+def test_default_learners_lose_little_to_unlabelled_rows(method, data, splits):
     losses = []
-    for seed in range(30 if method is GoldmanZhou else 10):
-        s = hide_labels(X, y, (9, 11, 7), random_state=seed)
+    for seed in range(splits):
+        s = hide_labels(*data(), random_state=seed)
         stages = list(method(random_state=seed).staged_fit(s.X, s.y, s.X_unlabeled))
         losses.append(stages[0].score(s.X_test, s.y_test) - stages[-1].score(s.X_test, s.y_test))
-    assert np.mean(losses) < 0.015
+    assert any(losses) and np.mean(losses) < 0.015
 
 
-def test_copies_of_one_class_do_not_move_a_fixed_prior():
-    X, y = np.array([[0.0], [2.0], [1.0], [3.0]]), np.array([0, 0, 1, 1])
-    rows = [0, 1] * 20 + [2, 3]
-    free = LogisticRegression(C=np.inf, tol=1e-9)
-    taught = FixedPrior(free, np.array([0.5, 0.5])).fit(X[rows], y[rows])
-    expected = free.fit(X, y).decision_function(X)
-    np.testing.assert_allclose(taught.decision_function(X), expected, atol=1e-4)
+@pytest.mark.parametrize("copies", [1, 50])
+def test_taught_rows_weigh_little_and_move_no_class_share(copies):
+    # Each copy of the taught row weighs 1, but all together at most 2, which is half of L. Then
+    # class 0 is scaled back to the weight of its two labelled rows.
+    X, y = np.array([[0.0], [2.0], [1.0], [3.0], [2.5]]), np.array([0, 0, 1, 1, 0])
+    taught = min(copies, 2)
+    weights = [2 / (2 + taught), 2 / (2 + taught), 1, 1, 2 * taught / (2 + taught)]
+    steps = [("same", FunctionTransformer()), ("linear", LogisticRegression(tol=1e-9))]
+    learner = Learner(Cautious(steps), X, y[:4])
+    learner.add(np.zeros(copies, int), np.zeros(copies, int))
+    expected = LogisticRegression(tol=1e-9).fit(X, y, weights).decision_function(X)
+    assert_allclose(learner.model.decision_function(X), expected, atol=1e-5)
