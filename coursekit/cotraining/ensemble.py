@@ -48,11 +48,8 @@ class Ensemble(ClassifierMixin, BaseEstimator):
         return copy(self)
 
     def _estimators(self) -> list[Any]:
-        if self.estimator is None:
-            return self._defaults
-        if isinstance(self.estimator, list | tuple):
-            return list(self.estimator)
-        return [self.estimator] * len(self._defaults)
+        given = self._defaults if self.estimator is None else self.estimator
+        return list(given) if isinstance(given, list | tuple) else [given] * len(self._defaults)
 
     def fit(self, X: Table, y: Any, X_unlabeled: Any = None) -> Self:
         """Learn from the labelled rows and the unlabelled ones.

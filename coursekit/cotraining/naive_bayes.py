@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from scipy.special import log_softmax
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.utils.validation import check_non_negative
 
@@ -40,6 +41,13 @@ class NaiveBayes(MultinomialNB):
         counts, known = self.feature_count_, self.feature_count_.any(axis=0)
         totals = counts.sum(axis=1, keepdims=True) + alpha * (np.count_nonzero(known) or 1)
         self.feature_log_prob_ = (np.log(counts + alpha) - np.log(totals)) * known
+
+    # Rows often tie but for rounding. These two fix how it falls, and so what a sheet expects.
+    def _update_class_log_prior(self, class_prior: None) -> None:
+        self.class_log_prior_ = np.log(self.class_count_ / self.class_count_.sum())
+
+    def predict_log_proba(self, X: Table) -> Array:
+        return np.asarray(log_softmax(self.predict_joint_log_proba(X), axis=1))
 
     def _check_X(self, X: Table) -> Table:
         return as_counts(self, X)

@@ -69,18 +69,16 @@ def append_unlabeled(model: Any, X: Table, given: Any) -> Table:
         return X
     try:
         validate_data(model, U := as_table(U), reset=False, skip_check_array=True)
-        if U.shape[1:] != X.shape[1:]:
-            raise ValueError(f"its shape is {U.shape}, and that of X is {X.shape}.")
-        if hasattr(X, "iloc") and hasattr(U, "iloc") and not U.columns.equals(X.columns):
+        if sparse.issparse(X) or sparse.issparse(U):
+            return sparse.vstack([as_csr(X), as_csr(U)], format="csr")
+        if not hasattr(X, "iloc"):
+            return np.concatenate([X, U])
+        if hasattr(U, "iloc") and not U.columns.equals(X.columns):
             raise ValueError("their names or their order differ.")
-    except ValueError as error:
-        raise ValueError(f"X_unlabeled must be a table with the columns of X: {error}") from error
-    if sparse.issparse(X) or sparse.issparse(U):
-        return sparse.vstack([as_csr(X), as_csr(U)], format="csr")
-    if hasattr(X, "iloc"):
         import pandas as pd  # only users who bring a DataFrame need pandas
 
         both = pd.concat([X, pd.DataFrame(U).set_axis(X.columns, axis=1)], ignore_index=True)
-        # concat forgets that a column is categorical if the categories differ
-        return both.astype(dict.fromkeys(X.select_dtypes("category"), "category"))
-    return np.concatenate([X, U])
+    except ValueError as error:
+        raise ValueError(f"X_unlabeled must be a table with the columns of X: {error}") from error
+    # concat forgets that a column is categorical if the categories differ
+    return both.astype(dict.fromkeys(X.select_dtypes("category"), "category"))

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.polynomial import Legendre, legendre, polyutils
 from numpy.typing import ArrayLike
 
-from coursekit import checks
-from coursekit.checks import Array, amount, count, numbers
+from coursekit.checks import MAX_DEGREE, Array, amount, bounds, count, determined, numbers, sample
 from coursekit.polynomial.algorithms import least_squares, minimum_norm, ridge
 from coursekit.polynomial.precision import Basis, Solver, coefficients
 
@@ -26,7 +25,7 @@ class PolynomialFit:
         self._problem = x, y, degree, penalty, intercept
         if penalty == 0:
             self._basis = Basis(x, degree)
-            checks.determined(degree, self._basis.rank)
+            determined(degree, self._basis.rank)
             self._weights = least_squares(self._basis(x), y)
             return
         # Rotating w changes no penalty, so ridge can work on the singular values of the powers.
@@ -87,8 +86,8 @@ def fit_polynomial(
     [1.0, 0.5]
     """
     return PolynomialFit(
-        *checks.sample(x, y),
-        count(degree, "degree", 0, checks.MAX_DEGREE),
+        *sample(x, y),
+        count(degree, "degree", 0, MAX_DEGREE),
         amount(penalty, "penalty"),
         penalize_intercept,
     )
@@ -118,10 +117,10 @@ def fit_minimum_norm(
     >>> fit_minimum_norm([0, 1], [3, 5], degree=20)([0, 1]).round(9).tolist()
     [3.0, 5.0]
     """
-    x, y = checks.sample(x, y)
+    x, y = sample(x, y)
     degree = count(degree, "degree", high=2000)
     if interval is None:
         interval = (x.min(), x.max()) if np.ptp(x) else (x[0] - 1, x[0] + 1)
-    domain = checks.bounds(interval, x)
+    domain = bounds(interval, x)
     V = legendre.legvander(polyutils.mapdomain(x, domain, (-1, 1)), degree)
     return Legendre(minimum_norm(np.asarray(V), y), domain=domain)

@@ -7,8 +7,7 @@ import numpy as np
 from numpy.polynomial import legendre
 from numpy.typing import ArrayLike
 
-from coursekit import checks
-from coursekit.checks import Array, amount, numbers, vector
+from coursekit.checks import Array, amount, bounds, determined, grid, numbers, vector
 from coursekit.polynomial.algorithms import decompose
 from coursekit.polynomial.precision import Solver
 
@@ -19,7 +18,7 @@ _gauss = lru_cache(maxsize=16)(legendre.leggauss)
 
 def _quadrature(degree: int, interval: ArrayLike) -> tuple[Array, Array]:
     """Return points and weights that average the square of such a polynomial exactly."""
-    low, high = checks.bounds(interval)
+    low, high = bounds(interval)
     points, weights = _gauss(128 * ((degree + 32) // 128 + 1))
     return low + (high - low) * (points + 1) / 2, weights / 2
 
@@ -96,12 +95,12 @@ def bias_variance(
     x = x.T if x.shape == (*y.shape[1:], 1) else x
     if y.ndim != 2 or y.size == 0 or x.shape not in (y.shape, (1, y.shape[1])):
         raise ValueError(f"need y of shape (sets, n) and x to match, got {y.shape} and {x.shape}")
-    degrees = checks.grid(degrees)[0]
-    points, weights = _quadrature(degrees.max(), checks.bounds(interval, x))
+    degrees = grid(degrees)[0]
+    points, weights = _quadrature(degrees.max(), bounds(interval, x))
     predictions = np.empty((len(y), len(points), len(degrees)))
     for i in range(len(y)):
         solver = Solver(x[i % len(x)], y[i], degrees.max())
-        checks.determined(degrees.max(), solver.basis.rank)
+        determined(degrees.max(), solver.basis.rank)
         terms = solver.basis(points) @ np.linalg.inv(solver.R) * solver.z
         predictions[i] = terms.cumsum(axis=1)[:, degrees]  # each degree adds one orthogonal term
     squared_bias, variance = decompose(predictions, _values(truth, points, "truth")[:, None])
@@ -139,11 +138,11 @@ def exact_bias_variance(
     >>> round(bias.item(), 9), round(variance.item(), 9)
     (0.5, 0.009)
     """
-    x, (degrees, penalties) = vector(x, "x"), checks.grid(degrees, penalties)
+    x, (degrees, penalties) = vector(x, "x"), grid(degrees, penalties)
     noise = amount(noise, "noise")
     solver = Solver(x, _values(truth, x, "truth"), degrees.max())
     if not penalties.all():
-        checks.determined(degrees.max(), solver.basis.rank)
+        determined(degrees.max(), solver.basis.rank)
     polynomials, kept, fits = solver.shrink(degrees, penalties, False)
     points, weights = _quadrature(degrees.max(), interval)
     U = solver.basis(points) @ polynomials

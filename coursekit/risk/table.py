@@ -6,10 +6,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from coursekit.checks import Array
+from coursekit.checks import Array, labels
 
 
 class TableClassifier(ClassifierMixin, BaseEstimator):
@@ -33,10 +32,9 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Store the patterns."""
-        rows, labels = validate_data(self, X, y)
-        check_classification_targets(labels)
-        self.classes_ = np.unique(labels)
-        seen = Counter(zip(keys(rows), labels.tolist(), strict=True))
+        rows, answers = validate_data(self, X, y)
+        self.classes_ = np.unique(labels(answers, "y"))
+        seen = Counter(zip(keys(rows), answers.tolist(), strict=True))
         self.table_ = dict(entry for entry, _ in reversed(seen.most_common()))
         return self
 

@@ -40,7 +40,7 @@ from coursekit.cotraining import (
     zhou_li,
 )
 from coursekit.cotraining.learner import Cautious
-from coursekit.datasets import hide_labels
+from coursekit.datasets import hide_labels, load_libreoffice
 
 quick = settings(derandomize=True, deadline=None, max_examples=30)
 
@@ -353,3 +353,12 @@ def test_taught_rows_weigh_little_and_move_no_class_share(copies):
     learner.add(np.zeros(copies, int), np.zeros(copies, int))
     expected = LogisticRegression(tol=1e-9).fit(X, y, weights).decision_function(X)
     assert_allclose(learner.model.decision_function(X), expected, atol=1e-5)
+
+
+@pytest.mark.parametrize(("seed", "wrong"), [(13, 47), (23, 41)])
+def test_ties_fall_as_in_the_first_release(seed, wrong):
+    """A handed-out sheet expects these counts; another rounding of the prior gives 50 and 40."""
+    pages = load_libreoffice("calc", "writer")
+    s = hide_labels(pages.X, pages.y, (8, 4), random_state=seed)
+    model = CoTraining(views=pages.views, random_state=seed).fit(s.X, s.y, s.X_unlabeled)
+    assert np.sum(model.predict(s.X_test) != s.y_test) == wrong
