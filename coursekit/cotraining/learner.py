@@ -15,7 +15,6 @@ from coursekit.checks import Array
 from coursekit.cotraining.inputs import Table, take_rows
 from coursekit.cotraining.naive_bayes import NaiveBayes, as_counts, log_joint, with_rows
 
-LOG_ZERO = -745.0  # the logarithm of the smallest float, so that two vetoes still compare
 COUNTERS = NaiveBayes, MultinomialNB  # they learn more rows by adding to their counts
 
 
@@ -48,7 +47,7 @@ def log_proba(model: Any, X: Table, margins: bool = False) -> Array:
             logs = np.log(1.0 * (model.predict(X)[:, None] == model.classes_))
     if np.isnan(logs).any():
         raise ValueError(f"{model!r} gave NaN probabilities. Are all its columns constant?")
-    return np.where(np.isneginf(logs), LOG_ZERO, logs).astype(float)
+    return np.where(np.isneginf(logs), -745, logs).astype(float)  # exp(-745) is the least float
 
 
 class Cautious(Pipeline):

@@ -44,9 +44,11 @@ class NaiveBayes(MultinomialNB):
 
     # Rows often tie but for rounding. These two fix how it falls, and so what a sheet expects.
     def _update_class_log_prior(self, class_prior: None) -> None:
-        self.class_log_prior_ = np.log(self.class_count_ / self.class_count_.sum())
+        with np.errstate(divide="ignore"):  # partial_fit may not have seen a class yet
+            self.class_log_prior_ = np.log(self.class_count_ / self.class_count_.sum())
 
     def predict_log_proba(self, X: Table) -> Array:
+        """Return log P(class | row), shape (rows, classes)."""
         return np.asarray(log_softmax(self.predict_joint_log_proba(X), axis=1))
 
     def _check_X(self, X: Table) -> Table:
