@@ -1,6 +1,7 @@
 """The `coursekit` command: parses arguments, and prints an error as one message."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -36,6 +37,9 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
+    gc.set_threshold(100_000)  # the commands build large trees and drop few
+    # Beside JupyterLab, jsonschema would spend a second on grammars that no notebook needs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         arguments.run(arguments)
     except ModuleNotFoundError as error:

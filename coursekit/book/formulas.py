@@ -7,9 +7,11 @@ readers.
 import hashlib
 import json
 import re
+from collections.abc import MutableMapping
 from functools import cache, lru_cache
 from importlib.metadata import distribution
 from pathlib import Path
+from typing import Any
 
 import quickjs
 
@@ -18,6 +20,7 @@ DEFINITION = re.compile(
     r"\\(?:(?:re)?new(?:command|environment)|def|let|Declare\w+|definecolor)(?![A-Za-z])"
 )
 GLYPH = re.compile(r'<path d="([^"]*)"((?: transform="[^"]*")?)></path>')
+shared: MutableMapping[Any, str] = {}  # processes that build side by side put one mapping here
 
 
 @cache
@@ -35,7 +38,9 @@ def _engine() -> quickjs.Context:
 @lru_cache(maxsize=8192)
 def _typeset(tex: str, display: bool, definitions: tuple[str, ...]) -> dict[str, str]:
     arguments = tex, display, json.dumps(definitions), bool(DEFINITION.search(tex))
-    result: dict[str, str] = json.loads(_engine().get("typeset")(*arguments))
+    if not (text := shared.get(arguments)):
+        text = shared[arguments] = _engine().get("typeset")(*arguments)
+    result: dict[str, str] = json.loads(text)
     return result
 
 
@@ -71,9 +76,9 @@ def share_glyphs(html: str) -> str:
             names[glyph[1]] = "glyph-" + hashlib.sha256(glyph[1].encode()).hexdigest()[:8]
         return f'<use href="#{names[glyph[1]]}"{glyph[2]}></use>'
 
-    def shared(formula: re.Match[str]) -> str:
+    def linked(formula: re.Match[str]) -> str:
         return GLYPH.sub(use, formula[0])
 
-    html = re.sub(r'class="formula" dir="ltr">.*?</math>', shared, html, flags=re.DOTALL)
+    html = re.sub(r'class="formula" dir="ltr">.*?</math>', linked, html, flags=re.DOTALL)
     paths = "".join(f'<path id="{name}" d="{outline}"></path>' for outline, name in names.items())
     return html + (paths and f'<svg class="glyphs" aria-hidden="true"><defs>{paths}</defs></svg>')

@@ -7,9 +7,10 @@ it was translated. Sections are numbered from 0, the text under the title.
 import hashlib
 import io
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from coursekit.sources import prose, syntax
 from coursekit.sources.files import read_text
@@ -21,12 +22,20 @@ NAMED = dict.fromkeys(["note", "notes", "proof", "details", "solution"], 1) | di
 )
 
 
-def sections(path: Path) -> list[str]:
+class Section(NamedTuple):
+    text: str
+    nodes: Sequence[syntax.Node]
+
+
+def sections(path: Path) -> list[Section]:
     text = read_text(path)
-    lines = io.StringIO(text).readlines()
-    headings = (node.line - 1 for node in syntax.parse(text, str(path)) if node.kind == "h2")
+    lines, nodes = io.StringIO(text).readlines(), syntax.parse(text, str(path))
+    headings = (node.line - 1 for node in nodes if node.kind == "h2")
     starts = [0, *(line for line in headings if lines[line].startswith("## ")), len(lines)]
-    return ["".join(lines[start:end]) for start, end in pairwise(starts)]
+    return [
+        Section("".join(lines[start:end]), [node for node in nodes if start < node.line <= end])
+        for start, end in pairwise(starts)
+    ]
 
 
 def _hash(section: str) -> str:
@@ -35,9 +44,9 @@ def _hash(section: str) -> str:
     return hashlib.sha256(" ".join(words).encode()).hexdigest()[:8]
 
 
-def _shared(section: str) -> dict[str, Collection[str]]:
+def _shared(section: Section) -> dict[str, Collection[str]]:
     """What a translation must keep. Sentences may be reordered, blocks may not."""
-    nodes = [node for node in syntax.walk(syntax.parse(section)) if node.kind != "comment"]
+    nodes = [node for node in syntax.walk(section.nodes) if node.kind != "comment"]
     markers = [re.sub("<!--.*?-->", "", n.text).split() for n in nodes if n.kind == "marker"]
     texts = [(node.kind, "".join(node.text.split())) for node in nodes]
     return {
@@ -62,7 +71,7 @@ def _address(link: syntax.Node) -> str:
     return f"term:{prose.term_key(address[5:])}" + " in bold" * prose.is_bold(link)
 
 
-def _pairs(original: Path, translation: Path) -> list[tuple[str, str]]:
+def _pairs(original: Path, translation: Path) -> list[tuple[Section, Section]]:
     ours, theirs = sections(original), sections(translation)
     if len(ours) != len(theirs):
         raise ValueError(
@@ -74,9 +83,9 @@ def _pairs(original: Path, translation: Path) -> list[tuple[str, str]]:
 def problems(original: Path, translation: Path) -> Iterator[str]:
     """Say where a translation has drifted from its original."""
     for count, (source, target) in enumerate(_pairs(original, translation)):
-        title = target.strip().partition("\n")[0].lstrip("# ")
+        title = target.text.strip().partition("\n")[0].lstrip("# ")
         where = f"{translation}, section {count} ({title})"
-        if STAMP.findall(target) != [_hash(source)]:
+        if STAMP.findall(target.text) != [_hash(source.text)]:
             yield (
                 f"{where}: not up to date with {original.name}; revise it, then mark it with "
                 f"`coursekit translated {translation} --section {count}`"
@@ -96,9 +105,9 @@ def mark(original: Path, translation: Path, numbers: Collection[int] = ()) -> No
     if beyond := [count for count in numbers if not 0 <= count < len(pairs)]:
         raise ValueError(f"{translation} has sections 0 to {len(pairs) - 1}, not {beyond[0]}")
     text = ""
-    for count, (source, target) in enumerate(pairs):
+    for count, ((source, _), (target, _)) in enumerate(pairs):
         if count in numbers or not numbers:
-            heading, _, rest = STAMP.sub("", target).lstrip("\n").partition("\n")
+            heading, _break, rest = STAMP.sub("", target).lstrip("\n").partition("\n")
             target = f"{heading}\n<!-- original: {_hash(source)} -->\n{rest}"
         text += target
     translation.write_text(text, encoding="utf-8", newline="\n")

@@ -6,10 +6,13 @@ import io
 import re
 import shutil
 import signal
+from collections.abc import MutableMapping
 from contextlib import ExitStack, nullcontext
 from importlib import import_module
+from multiprocessing.managers import SyncManager
 from multiprocessing.pool import Pool
 from pathlib import Path
+from typing import Any
 
 from jupyter_book.config import get_final_config
 from sphinx.application import Sphinx, builtin_extensions
@@ -19,13 +22,14 @@ from sphinx.util.docutils import docutils_namespace, patch_docutils
 from sphinx_external_toc.parsing import MalformedError
 from tqdm import tqdm
 
-from coursekit.book import notebooks, translate
+from coursekit.book import formulas, notebooks, translate
 from coursekit.book.execute import PACKAGE
 from coursekit.book.site.book import Book, books
 from coursekit.book.site.publish import publish
 from coursekit.sources.course import Course
 
 EXTENSION = "coursekit.book.site"
+QUIET = signal.SIGINT, signal.SIG_IGN  # Ctrl-C ends the other processes through the first
 
 
 def _folder(book: Book) -> Path:
@@ -77,6 +81,11 @@ def _build(book: Book, handouts: bool) -> None:
         raise ValueError(place + re.sub(r"\s+", " ", strip_colors(str(cause or error)))) from None
 
 
+def _start(typeset: MutableMapping[Any, str]) -> None:
+    signal.signal(*QUIET)
+    formulas.shared = typeset
+
+
 class Builders(ExitStack):
     """A process for each book, kept between builds: Sphinx holds its language in global state."""
 
@@ -86,11 +95,13 @@ class Builders(ExitStack):
             import_module(name)  # once, and not in each process
         gc.freeze()  # sphinx-external-toc walks every other object, in each build
         self.processes: dict[str, Pool] = {}
+        manager = SyncManager()
+        manager.start(signal.signal, QUIET)
+        self.typeset = self.enter_context(manager).dict()  # the editions have the same formulas
 
     def _process(self, book: Book) -> Pool:
         if book.name not in self.processes:
-            quiet = (signal.SIGINT, signal.SIG_IGN)  # Ctrl-C ends them through this process
-            self.processes[book.name] = self.enter_context(Pool(1, signal.signal, quiet))
+            self.processes[book.name] = self.enter_context(Pool(1, _start, [self.typeset]))
         return self.processes[book.name]
 
     def publish(

@@ -4,12 +4,14 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from random import Random
 
 import nbformat
 from docutils import nodes
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook, new_raw_cell
 from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
 
 from coursekit.book import fingerprint, notebooks
 from coursekit.book.blocks import Writer
@@ -164,6 +166,12 @@ def _finish(app: Sphinx, document: nodes.document) -> None:
             title[:] = [nodes.raw("", html, format="html")]
 
 
+def _order(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
+    """Books that are built side by side read in different orders, so each formula is set once."""
+    Random(app.config.coursekit_book).shuffle(docnames)
+
+
 def connect(app: Sphinx) -> None:
+    app.connect("env-before-read-docs", _order)
     app.connect("source-read", _read)
     app.connect("doctree-read", _finish, priority=100)  # before Sphinx collects the titles
