@@ -14,6 +14,8 @@ from packaging.requirements import Requirement
 from coursekit.book.init import init
 from coursekit.book.notebooks import update
 from coursekit.cli import main
+from coursekit.grading.assign import assign
+from coursekit.grading.totals import totals
 from coursekit.sources.course import Course, builtin
 
 COMMANDS = [
@@ -97,11 +99,22 @@ def test_a_malformed_table_of_contents_is_named(tmp_path, monkeypatch, capsys):
 def test_marks_stay_out_of_a_published_course(tmp_path):
     course = tmp_path / "course"
     run(folder(tmp_path / "in", {"Anna.ipynb": notebook()}), course / "marks")
-    (course / "README.md").touch()
+    (course / "_toc.yml").touch()
+    (course / ".gitignore").write_bytes(b"mine")
+    term = course / "term [2027].csv"
+    for out in tmp_path / "term.csv", term, term:
+        totals([course / "marks"], out)
+        out.write_text("Anna,edited", encoding="utf-8")
+    for solved in False, True:
+        assign("risk", "en", course, solved)
     subprocess.run(["git", "init", "--quiet"], cwd=course, check=True)
     added = subprocess.check_output(["git", "add", "--dry-run", "."], cwd=course, text=True)
-    assert (course / "marks/grades.csv").is_file()
-    assert added.splitlines() == ["add 'README.md'"]
+    assert (course / "marks/grades.csv").is_file() and len(list(course.glob("term*"))) == 2
+    public = [".gitignore", f".{term.name}.json", "_toc.yml", "risk-en.ipynb"]
+    assert added.splitlines() == [f"add '{name}'" for name in public]
+    rules = (course / ".gitignore").read_text(encoding="utf-8").split("\n")
+    assert rules[0] == "mine" and len(set(rules) - {""}) == len(list(filter(None, rules)))
+    assert not (tmp_path / ".gitignore").exists()
 
 
 def test_init_never_overwrites(tmp_path, capsys):

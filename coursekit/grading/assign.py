@@ -17,7 +17,7 @@ from coursekit.grading.cells import (
     text_digest,
 )
 from coursekit.grading.sheet import Sheet
-from coursekit.grading.storage import digest, save
+from coursekit.grading.storage import digest, keep_private, save
 
 SOLVED_NUMBER = "1234567"
 
@@ -79,5 +79,7 @@ def assign(sheet: str, lang: str, out: Path, solutions: bool = False) -> Path:
     if path.exists() and not _is_untouched(path):
         raise ValueError(f"{path} was edited; move it away or choose another --out")
     out.mkdir(parents=True, exist_ok=True)
+    if solutions:
+        keep_private(path)
     save(path, content.encode())
     return path

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,17 @@ def load(path: Path) -> dict[str, Any]:
 
 def store(path: Path, content: dict[str, Any]) -> None:
     save(path, json.dumps(content).encode())
+
+
+def keep_private(path: Path) -> None:
+    """Have git ignore a file and its edited versions, if a repository or a course holds them."""
+    if any((up / name).exists() for up in path.resolve().parents for name in (".git", "_toc.yml")):
+        stem, suffix = (re.sub(r"[][*?\\ ]", r"\\\g<0>", part) for part in (path.stem, path.suffix))
+        rules = f"/{stem}{suffix}\n/{stem}.edited-*{suffix}\n".encode()
+        with path.with_name(".gitignore").open("a+b") as file:
+            file.seek(0)
+            if rules not in file.read().replace(b"\r", b""):
+                file.write(b"\n" + rules)
 
 
 def set_aside(path: Path, found: str) -> Path:

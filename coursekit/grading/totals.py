@@ -10,7 +10,7 @@ from coursekit.grading.gradebook import CHANGED, Gradebook, labels
 from coursekit.grading.identity import Student
 from coursekit.grading.revisions import Row
 from coursekit.grading.spreadsheet import as_number, as_text, table_bytes
-from coursekit.grading.storage import digest, load, save_over, store
+from coursekit.grading.storage import digest, keep_private, load, save_over, store
 
 OWN_COLUMNS = ("student", "score", "max_score", "student_number", "passed", "dropped", "note")
 
@@ -53,6 +53,7 @@ def totals(
     notes = [f"{book.out}: {note}" for book in books for note in book.notes]
     notes += [f"{row['student']}: {row['note']}." for row in rows if row["note"]]
     out.parent.mkdir(parents=True, exist_ok=True)
+    keep_private(out)
     stamp = out.with_name(f".{out.name}.json")  # tells our last table from an edited one
     if kept := save_over(out, content, load(stamp).get("digest")):
         notes.append(f"{out} was edited; that version is now {kept.name}.")

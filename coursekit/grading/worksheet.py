@@ -69,7 +69,8 @@ class Worksheet:
         if (maximum := _column(header, MAXIMUM)) is None:
             maximum = self.grade + 1
         name, group, number, status = (_column(header, t) for t in (NAME, GROUP, NUMBER, STATUS))
-        if _column(header, GRADE) != self.grade and name is None and group is None:
+        foreign = _column(header, GRADE) != self.grade
+        if foreign and name is None and group is None:
             name, group = self._by_position(identifier, {*map(in_file_name, names)})
         self.participants: list[Participant] = []
         self._places: dict[str, list[tuple[list[str], float]]] = {}
@@ -87,6 +88,9 @@ class Worksheet:
             email = next(filter(EMAIL.fullmatch, cells.values()), "").lower()
             late = next(filter(LATE.search, map(str.strip, re.split(" [-–] ", state))), "")
             sent = any(_letters(words) in _letters(state) for words in SUBMITTED)
+            if foreign:  # the first date after the maximum is the submission's, or else a dash
+                dates = (c for c in row[maximum + 1 :] if re.search(r"^\W*-$|\d", c.strip()))
+                sent = any(map(str.isdigit, next(dates, "")))
             self.participants.append(
                 Participant(found[2], own, found[1], team, typed, email, late, sent)
             )

@@ -81,6 +81,18 @@ def test_another_language_needs_the_columns_title(tmp_path):
     assert parsed(filled(path, {ANNA: 0.5}, column="Note")[0])[1][3] == "50.00"
 
 
+@pytest.mark.parametrize("workflow", [[], ["Non évalué"]])
+def test_in_another_language_the_date_tells_who_has_submitted(tmp_path, workflow):
+    date = "lundi 4 janvier 2027, 09:15"
+    header = ["Identifiant", "Nom", "Statut", "Note", "Note maximale", *workflow, "a", "b", "c"]
+    rows = [
+        [f"Participant {number}", name, "…", "", "10,00", *workflow, "Oui", submitted, graded]
+        for number, name, submitted, graded in [(1, "Anna", date, "-"), (2, "Bo", "-", date)]
+    ]
+    worksheet = Worksheet(saved(tmp_path / "w.csv", [header, *rows]), "utf-8", "Note")
+    assert [person.submitted for person in worksheet.participants] == [True, False]
+
+
 @pytest.mark.parametrize("maximum", ["pass\nfail", "1,000", ""])
 def test_an_unclear_maximum_is_refused(tmp_path, maximum):
     with pytest.raises(ValueError, match="row 2: expected the maximum grade"):
