@@ -80,7 +80,7 @@ def test_make_test_passes_in_a_copy(tmp_path):
     for path in list((mine / "chapters").rglob("*.ipynb")):
         if path.stem != "01-risk":
             path.unlink()
-    arguments = [*flags.replace("auto", "2").split(), "-k", "ipynb"]
+    arguments = [*flags.replace("auto", "0").split(), "-k", "ipynb"]
     done = subprocess.run(
         [sys.executable, "-m", "pytest", *arguments], cwd=mine, capture_output=True, text=True
     )

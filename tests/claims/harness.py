@@ -81,8 +81,9 @@ def _plotted(figure):
 
 
 class Lesson:
-    def __init__(self, name):
-        self.folder = builtin() / "lessons" / name
+    def __init__(self, name, **base):
+        """`base` are settings that hold in every run."""
+        self.folder, self.base = builtin() / "lessons" / name, base
         found = code.cells(self.folder / "lesson.py")
         self.cells = {key: Cell(key, cell.source, cell.folded) for key, cell in found.items()}
         self.settings = {k: v for cell in self.cells.values() for k, v in cell.settings.items()}
@@ -110,6 +111,7 @@ class Lesson:
                 draw(**dict(zip(sliders, values, strict=True)))
                 show()
 
+        settings = self.base | settings
         self._shown, self._variables["_settings"] = [], settings
         with ExitStack() as stack:
             stack.enter_context(redirect_stdout(io.StringIO()))

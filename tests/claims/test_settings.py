@@ -5,15 +5,20 @@
     04-svm:
       seed: 7
       penalties: [0.1, 1, 100]
+
+A setting that only says how often or how long something runs has that value throughout, to save
+time, and is itself tried at twice as much. nbval runs each lesson with its own values.
 """
 
 import ast
+import re
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pytest
 import yaml
-from claims.harness import lesson
+from claims.harness import Lesson, lesson
 
 from coursekit.sources.course import builtin
 
@@ -25,6 +30,12 @@ OTHER = {
     for path in sorted(Path(__file__).parent.glob("*/settings.yml"))
     for name, values in yaml.safe_load(path.read_bytes()).items()
 }
+EFFORT = re.compile(r"\w*(splits|repeats)|trials|contests|walks|n_updates|network_steps")
+
+
+@cache
+def quick(name):
+    return Lesson(name, **{k: v for k, v in OTHER[name].items() if EFFORT.fullmatch(k)})
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -41,15 +52,15 @@ def test_each_setting_is_tried_and_no_seed_is_hidden(name):
     ("name", "setting"), [(name, setting) for name in OTHER for setting in OTHER[name]]
 )
 def test_results_follow_a_changed_setting(name, setting):
-    before = lesson(name).run().shown
-    assert lesson(name).run(**{setting: OTHER[name][setting]}).shown != before
+    value = OTHER[name][setting] * 2 if setting in quick(name).base else OTHER[name][setting]
+    assert quick(name).run(**{setting: value}).shown != quick(name).run().shown
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_cell_run_again_gives_the_same(name):
-    for cell, before in lesson(name).run().shown.items():
-        first = vars(lesson(name).run(cell))
-        shown, variables = lesson(name).again(cell)
+    for cell, before in quick(name).run().shown.items():
+        first = vars(quick(name).run(cell))
+        shown, variables = quick(name).again(cell)
         assert shown == before, cell
         for key, value in variables.items():
             if isinstance(value, np.ndarray | float) and np.asarray(value).dtype != object:
