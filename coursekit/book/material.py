@@ -23,12 +23,14 @@ from coursekit.sources.prose import STATEMENTS, Block
 from coursekit.sources.syntax import Node, element
 
 
-def data_address(kind: str, content: bytes | str) -> str:
-    """An address that holds a picture. A notebook has it as text: in base64, or as SVG."""
-    if isinstance(content, str):
-        content = (
-            content.encode() if content.lstrip().startswith("<") else base64.b64decode(content)
-        )
+def picture_bytes(text: str) -> bytes:
+    """A notebook holds a picture as text: in base64, or as SVG."""
+    return text.encode() if text.lstrip().startswith("<") else base64.b64decode(text)
+
+
+def data_address(kind: str, picture: bytes | str) -> str:
+    """An address that holds a picture, from a file or a notebook."""
+    content = picture_bytes(picture) if isinstance(picture, str) else picture
     return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 
 

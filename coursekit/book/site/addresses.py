@@ -1,6 +1,5 @@
 """Where the links and pictures of a notebook lead on the site."""
 
-import base64
 import hashlib
 import mimetypes
 import posixpath
@@ -11,6 +10,7 @@ from urllib.parse import quote, unquote, urlsplit
 from sphinx.application import Sphinx
 
 from coursekit.book.links import Links
+from coursekit.book.material import picture_bytes
 from coursekit.book.site.book import books, current
 from coursekit.sources.course import toc_entries
 
@@ -54,9 +54,7 @@ class Addresses:
 
     def _attachment(self, name: str, where: str) -> str:
         for kind, text in self.attachments.get(name, {}).items():
-            drawing = text.lstrip().startswith("<")
-            content = text.encode() if drawing else base64.b64decode(text)
-            return save(self.app, content, mimetypes.guess_extension(kind) or "")
+            return save(self.app, picture_bytes(text), mimetypes.guess_extension(kind) or "")
         raise ValueError(f"{where}: this cell has no attachment {name}")
 
     def _page(self, target: str, fragment: str) -> str:

@@ -127,9 +127,7 @@ def _rules(app: Sphinx, lang: str) -> list[tuple[str, str]]:
     path = Path(app.srcdir, "locales", lang, "search.yml")
     path = path if path.is_file() else builtin() / "locales" / lang / path.name
     rules = read_yaml(path) if path.is_file() else {}
-    if not isinstance(rules, dict) or not all(
-        isinstance(s, str) for s in (*rules, *rules.values())
-    ):
+    if not all(isinstance(text, str) for text in (*rules, *rules.values())):
         raise ValueError(f'each line of {path} must read "pattern": "replacement"')
     for pattern in rules:
         try:
