@@ -6,12 +6,11 @@ readers.
 
 import hashlib
 import json
+import os
 import re
-from collections.abc import MutableMapping
 from functools import cache, lru_cache
 from importlib.metadata import distribution
 from pathlib import Path
-from typing import Any
 
 import quickjs
 
@@ -20,7 +19,8 @@ DEFINITION = re.compile(
     r"\\(?:(?:re)?new(?:command|environment)|def|let|Declare\w+|definecolor)(?![A-Za-z])"
 )
 GLYPH = re.compile(r'<path d="([^"]*)"((?: transform="[^"]*")?)></path>')
-shared: MutableMapping[Any, str] = {}  # processes that build side by side put one mapping here
+SCRIPT = Path(__file__).with_suffix(".js")
+_kept: Path | None = None
 
 
 @cache
@@ -31,15 +31,29 @@ def _engine() -> quickjs.Context:
     engine.eval("var global = globalThis, MathJax = {loader: {require() {}}}")
     for name in COMPONENTS.split():
         engine.eval(Path(str(folder), "mathjax", f"{name}.js").read_text(encoding="utf-8"))
-    engine.eval(Path(__file__).with_suffix(".js").read_text(encoding="utf-8"))
+    engine.eval(SCRIPT.read_text(encoding="utf-8"))
     return engine
+
+
+def keep_in(folder: Path) -> None:
+    """Share what is typeset from now on with other processes, and with later ones."""
+    global _kept
+    makers = SCRIPT.read_bytes() + distribution("sphinx-mathjax-offline").version.encode()
+    _kept = folder / hashlib.sha256(makers).hexdigest()[:16]
+    _kept.mkdir(parents=True, exist_ok=True)
 
 
 @lru_cache(maxsize=8192)
 def _typeset(tex: str, display: bool, definitions: tuple[str, ...]) -> dict[str, str]:
     arguments = tex, display, json.dumps(definitions), bool(DEFINITION.search(tex))
-    if not (text := shared.get(arguments)):
-        text = shared[arguments] = _engine().get("typeset")(*arguments)
+    file = _kept and _kept / hashlib.sha256(repr(arguments).encode()).hexdigest()[:32]
+    if file and file.is_file():
+        text = file.read_bytes()
+    else:
+        text = _engine().get("typeset")(*arguments).encode()
+        if file:  # whole or not at all: another process may be reading it
+            (draft := file.with_suffix(f".{os.getpid()}")).write_bytes(text)
+            draft.replace(file)
     result: dict[str, str] = json.loads(text)
     return result
 

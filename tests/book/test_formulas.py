@@ -1,10 +1,12 @@
 """Formulas on the site, judged by the MathML that MathJax reads them as."""
 
 import re
+from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
 
+from coursekit.book import formulas
 from coursekit.book.formulas import Formulas, share_glyphs
 from coursekit.book.webpage import Html
 from coursekit.sources import syntax
@@ -85,3 +87,19 @@ def test_shared_letters_draw_the_same():
     drawn = [shared.select_one(use["href"])["d"] for use in shared.select("use")]
     assert drawn == [path["d"] for path in whole.select("path")]
     assert len(shared.select("path")) == len(set(drawn)) < len(drawn)
+
+
+def test_a_kept_formula_is_set_once_and_again_when_the_script_changes(tmp_path, monkeypatch):
+    def fresh(display):
+        formulas._typeset.cache_clear()
+        return Formulas().html("x^2", display, "here")
+
+    monkeypatch.setattr(formulas, "_kept", None)
+    formulas.keep_in(tmp_path)
+    inline, displayed = fresh(False), fresh(True)
+    monkeypatch.setattr(formulas, "_engine", lambda: 1 / 0)
+    assert (fresh(False), fresh(True)) == (inline, displayed) and 'display="block"' not in inline
+    monkeypatch.setattr(formulas, "SCRIPT", Path(__file__))
+    formulas.keep_in(tmp_path)
+    with pytest.raises(ZeroDivisionError):
+        fresh(False)

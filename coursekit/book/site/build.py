@@ -6,13 +6,10 @@ import io
 import re
 import shutil
 import signal
-from collections.abc import MutableMapping
 from contextlib import ExitStack, nullcontext
 from importlib import import_module
-from multiprocessing.managers import SyncManager
 from multiprocessing.pool import Pool
 from pathlib import Path
-from typing import Any
 
 from jupyter_book.config import get_final_config
 from sphinx.application import Sphinx, builtin_extensions
@@ -29,7 +26,6 @@ from coursekit.book.site.publish import publish
 from coursekit.sources.course import Course
 
 EXTENSION = "coursekit.book.site"
-QUIET = signal.SIGINT, signal.SIG_IGN  # Ctrl-C ends the other processes through the first
 
 
 def _folder(book: Book) -> Path:
@@ -68,6 +64,7 @@ def _settings(book: Book) -> dict[str, object]:
 
 def _build(book: Book, handouts: bool) -> None:
     folder, root = _workspace(book), book.course.root
+    formulas.keep_in(root / "_build" / "formulas")  # the editions have the same ones
     html, doctrees = folder / "html", folder / "doctrees"
     try:
         with patch_docutils(), docutils_namespace():
@@ -81,11 +78,6 @@ def _build(book: Book, handouts: bool) -> None:
         raise ValueError(place + re.sub(r"\s+", " ", strip_colors(str(cause or error)))) from None
 
 
-def _start(typeset: MutableMapping[Any, str]) -> None:
-    signal.signal(*QUIET)
-    formulas.shared = typeset
-
-
 class Builders(ExitStack):
     """A process for each book, kept between builds: Sphinx holds its language in global state."""
 
@@ -95,13 +87,11 @@ class Builders(ExitStack):
             import_module(name)  # once, and not in each process
         gc.freeze()  # sphinx-external-toc walks every other object, in each build
         self.processes: dict[str, Pool] = {}
-        manager = SyncManager()
-        manager.start(signal.signal, QUIET)
-        self.typeset = self.enter_context(manager).dict()  # the editions have the same formulas
 
     def _process(self, book: Book) -> Pool:
         if book.name not in self.processes:
-            self.processes[book.name] = self.enter_context(Pool(1, _start, [self.typeset]))
+            quiet = (signal.SIGINT, signal.SIG_IGN)  # Ctrl-C ends them through this process
+            self.processes[book.name] = self.enter_context(Pool(1, signal.signal, quiet))
         return self.processes[book.name]
 
     def publish(
