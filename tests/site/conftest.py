@@ -103,9 +103,8 @@ def small_url(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def chromium():
-    """The path of the browser. Its headless shell is the same engine, and a fifth faster."""
-    whole = shutil.which("chromium") or pytest.skip("these tests need `chromium` on PATH")
-    return shutil.which("chromium-headless-shell") or whole
+    """The path of the browser."""
+    return shutil.which("chromium") or pytest.skip("these tests need `chromium` on PATH")
 
 
 @pytest.fixture(scope="module")
@@ -114,6 +113,8 @@ def browser(chromium):
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
+        # The shell is the same engine and a fifth faster, but has no back/forward cache.
+        program = shutil.which("chromium-headless-shell") or chromium
+        browser = playwright.chromium.launch(executable_path=program)
         yield browser
         browser.close()
